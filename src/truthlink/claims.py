@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import polars as pl
 
-from truthlink import intake
+from truthlink import schema
 from truthlink.config import overlay, settings_of, spelled_out
 from truthlink.errors import InputError
 from truthlink.lasting.state import State
@@ -15,9 +15,9 @@ def gather_claims(old: State, request: Request) -> State:
     """A state with the request's claims. For `add` they follow the stored ones; if none is new, that state is `old`."""
     settings = request.settings_after(old)
     if settings.key:
-        parts = [intake.keyed_claims(request.tables, list(settings.key), settings)]
+        parts = [schema.keyed_claims(request.tables, list(settings.key), settings)]
     else:
-        parts = [intake.claims(table, settings) for table in request.tables.values()]
+        parts = [schema.claims(table, settings) for table in request.tables.values()]
     frames, keys = [part.frame for part in parts], [part.keys for part in parts if part.keys is not None]
     inferred = [part.settings for part in parts]
     if request.command == "add":
@@ -37,7 +37,7 @@ def gather_claims(old: State, request: Request) -> State:
     )
 
 
-def overlap_notes(overlaps: list[intake.Overlap]) -> list[str]:
+def overlap_notes(overlaps: list[schema.Overlap]) -> list[str]:
     if overlaps and all(overlap.shared == overlap.keys for overlap in overlaps):
         return ["Every key is in at least two sources."]
     return [

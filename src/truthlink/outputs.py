@@ -10,7 +10,7 @@ from pathlib import Path
 
 import polars as pl
 
-from truthlink import config, store, tables, views
+from truthlink import config, io, store, views
 from truthlink.errors import InputError
 from truthlink.lasting.state import State
 from truthlink.progress import stage
@@ -74,10 +74,10 @@ def write_export(path: Path, name: str, out: str | None, format: str | None) -> 
         with writing(folder):
             if store.history(folder) != state.runs:
                 raise InputError(f"{path} has just been changed by another run; export again")
-            return path / file, frame.height, folder.attach({file: partial(tables.write, frame)})
+            return path / file, frame.height, folder.attach({file: partial(io.write, frame)})
     format = format or Path(out).suffix.lstrip(".").lower()
     with _refusals(Path(out)):
-        create(Path(out), partial(tables.write, frame, format=format if format in tables.FORMATS else "xlsx"))
+        create(Path(out), partial(io.write, frame, format=format if format in io.FORMATS else "xlsx"))
     return Path(out), frame.height, []
 
 
@@ -98,7 +98,7 @@ def write_example(path: Path, frames: Mapping[str, pl.DataFrame]) -> None:
     (path / "example").mkdir(0o700, exist_ok=True)
     for name, frame in frames.items():
         if not (file := path / "example" / f"{name}.csv").exists():
-            create(file, partial(tables.write, frame))
+            create(file, partial(io.write, frame))
 
 
 def edited_settings(folder: Folder, state: State) -> tuple[config.Choices, tuple[str, ...]]:
@@ -137,7 +137,7 @@ def _refusals(path: Path) -> Iterator[None]:
 
 
 def _write_view(view: Callable[[State], pl.DataFrame], state: State, path: Path) -> None:
-    tables.write(view(state), path)
+    io.write(view(state), path)
 
 
 def _has_answers(folder: Folder, name: str, state: State) -> bool:

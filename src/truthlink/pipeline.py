@@ -10,23 +10,23 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from truthlink import intake, linking
+from truthlink import linking, schema
 from truthlink.claims import gather_claims
 from truthlink.errors import InputError
 from truthlink.fusion import Fusion
+from truthlink.io import Table, listed
 from truthlink.lasting import additions, decisions, golden, overrides
 from truthlink.lasting.choices import settings_for_batch
 from truthlink.lasting.roll import Roll, call_roll, follow_headers, name_entities, same_roll
 from truthlink.lasting.state import State
 from truthlink.progress import stage
 from truthlink.request import Request
-from truthlink.tables import Table, listed
 
 
 def run(old: State, request: Request) -> State:
     """Link records, in place of any that are stored. Unless the job is `link`, fuse their values too."""
     with stage("Understanding the columns"):
-        records, settings = intake.take(request.tables, request.settings_after(old))
+        records, settings = schema.align_sources(request.tables, request.settings_after(old))
         old = follow_headers(old, settings)
         roll = call_roll(old, records, settings, force=request.force)
     judgements = decisions.with_labels(old.judgements, request.labels, records.keys, roll.ledger)

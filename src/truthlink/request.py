@@ -8,9 +8,10 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from truthlink import __version__, intake, tables
+from truthlink import __version__, io, schema
 from truthlink.config import EVERY_SOURCE, Choices, settings_of
 from truthlink.errors import InputError
+from truthlink.io import Table
 from truthlink.lasting.choices import settings_for_run, updated, with_sources
 from truthlink.lasting.source_names import stored_name, stored_names
 from truthlink.lasting.state import Input, Job, Run, State
@@ -18,7 +19,6 @@ from truthlink.linking import Model
 from truthlink.progress import stage
 from truthlink.settings import Settings
 from truthlink.store.folder import digest
-from truthlink.tables import Table
 
 Data = Any
 """A path, or any frame that speaks Arrow."""
@@ -74,14 +74,14 @@ def read_request(
     choices = with_sources(choices, lambda name: names.get(name) or stored_name(name, {*old.headers, EVERY_SOURCE}))
     settings = settings_of(updated(old.choices, choices))
     with stage("Reading"):
-        read = intake.read_sources(given, settings)
+        read = schema.read_sources(given, settings)
         extra = {"labels": labels, "known": known}
-        extras = {name: tables.read(data, name=name) for name, data in extra.items() if data is not None}
+        extras = {name: io.read(data, name=name) for name, data in extra.items() if data is not None}
         inputs = [input_of(name, given[name], table) for name, table in read.items()]
         inputs += [input_of(name, extra[name], table) for name, table in extras.items()]
     notes += [f"{table.origin}: {note}" for table in (*read.values(), *extras.values()) for note in table.notes]
     if settings.source_column and (command != "add" or all(t.find(settings.source_column) for t in read.values())):
-        read = intake.split_sources(read, settings)
+        read = schema.split_sources(read, settings)
     if settings.between and command in ("run", "link") and len(read) == 1:
         raise InputError(
             "there is only one source, so nothing can be linked between sources; give another file or"
@@ -104,7 +104,7 @@ def named(sources: Data) -> dict[str, Data]:
         found = {str(name): data for name, data in sources.items()}
     else:
         several = list(sources) if isinstance(sources, list | tuple) else [sources]
-        files = iter(intake.name_sources(data for data in several if isinstance(data, str | PathLike)).items())
+        files = iter(schema.name_sources(data for data in several if isinstance(data, str | PathLike)).items())
         found = dict(
             next(files) if isinstance(data, str | PathLike) else (f"source{number}", data)
             for number, data in enumerate(several, 1)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 import polars as pl
 
-from truthlink import outputs, pipeline, store, tables, views
+from truthlink import io, outputs, pipeline, store, views
 from truthlink.config import Location, Options, choices_of, overlay
 from truthlink.errors import InputError
 from truthlink.lasting.decisions import AUDIT_STRATUM
@@ -87,7 +87,7 @@ class Result:
 
     def decide(self, decisions: Data) -> Self:
         """Apply decisions (`left, right, decision`) or overrides (`record, attribute, value`)."""
-        table = tables.read(decisions, name="decisions")
+        table = io.read(decisions, name="decisions")
         inputs = (input_of("decisions", decisions, table),)
         return self._advance(lambda old: pipeline.decide(old, Request("decide", {"": table}, inputs)))
 
@@ -103,7 +103,7 @@ class Result:
         """Score against labels (`id, entity`), true values (`entity, attribute, value`) or an answered `audit`."""
         from truthlink.review.measuring import measure
 
-        table = tables.read(truth, name="truth")
+        table = io.read(truth, name="truth")
         return measure(table, len(self.runs)) if table.find(AUDIT_STRATUM) else views.evaluate(self._state, table)
 
     def explain(self, record: str, other: str | None = None) -> "Explanation":

@@ -8,7 +8,7 @@ import polars as pl
 import pytest
 import xlsxwriter
 
-from truthlink import tables
+from truthlink import io
 
 CAPPED = """
 import resource, sys
@@ -86,4 +86,4 @@ def test_too_many_sources_are_refused(command):
 
 def test_a_table_at_the_limits_is_read(tmp_path):
     (tmp_path / "a.csv").write_text(",".join(f"h{at}" for at in range(2_000)) + "\n" + "x," * 1_999 + "é" * 100_000)
-    assert tables.read(tmp_path / "a.csv").frame.shape == (1, 2_000)
+    assert io.read(tmp_path / "a.csv").frame.shape == (1, 2_000)

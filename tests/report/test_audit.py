@@ -7,7 +7,7 @@ import pytest
 from scipy.stats import beta
 
 import truthlink
-from truthlink import store, tables
+from truthlink import io, store
 from truthlink.cli import execute
 from truthlink.review import audit
 from truthlink.review.measuring import measure
@@ -47,7 +47,7 @@ def test_intervals_cover_the_truth(poor, made, answered):
 def test_one_vast_stratum_gives_jeffreys_interval():
     design = json.dumps({"run": 1, "sizes": {"linked": 10**9}})
     sheet = {"decision": ["same"] * 90 + ["different"] * 10, "audit_stratum": "linked", "audit_stake": 1}
-    scores = measure(tables.read(pl.DataFrame(sheet | {"audit_design": design}), name="audit"), 1)
+    scores = measure(io.read(pl.DataFrame(sheet | {"audit_design": design}), name="audit"), 1)
     expected = [beta.ppf(0.025, 90.5, 10.5), 0.9, beta.ppf(0.975, 90.5, 10.5)]
     assert [scores[f"precision{end}"] for end in ("_low", "", "_high")] == pytest.approx(expected, abs=0.003)
 

@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 
 import polars as pl
 
-from truthlink import intake
+from truthlink import schema
 from truthlink.arrays import Flags
 from truthlink.errors import InputError
+from truthlink.io import Table, listed
 from truthlink.lasting.edits import differs
 from truthlink.lasting.recognition import as_stored, shared_ids
 from truthlink.lasting.record_names import sources_of
@@ -15,7 +16,6 @@ from truthlink.lasting.roll import Roll, recognise, roll_of
 from truthlink.lasting.state import State
 from truthlink.records import Records
 from truthlink.settings import Column, Settings
-from truthlink.tables import Table, listed
 
 
 @dataclass(frozen=True)
@@ -35,9 +35,9 @@ def take(old: State, tables: Mapping[str, Table], settings: Settings) -> tuple[R
     if others and any(header not in known for table in tables.values() for header in table.frame.columns):
         source = max(others, key=lambda name: len(old.headers[name]))
         own = stored.take((stored.keys["source"] == source).arg_true())
-        beside = Table(intake.restore(own.keys["id"], own.typed, own.typed, source, old.settings), source)
-        settings = intake.survey({source: beside, **tables}, settings)[0].settings
-    return intake.take(tables, settings)
+        beside = Table(schema.restore(own.keys["id"], own.typed, own.typed, source, old.settings), source)
+        settings = schema.plan_sources({source: beside, **tables}, settings)[0].settings
+    return schema.align_sources(tables, settings)
 
 
 def widen(stored: Settings, batch: Settings) -> Settings:

@@ -6,10 +6,10 @@ from typing import Any
 
 from truthlink.config import EVERY_SOURCE, Choices, overlay, settings_of, spelled_out
 from truthlink.errors import InputError
+from truthlink.io import Table
 from truthlink.lasting.recognition import INSIST
 from truthlink.lasting.state import State
 from truthlink.settings import Settings
-from truthlink.tables import Table
 
 BY_SOURCE = ("headers", "day_first", "decimal_comma", "part")
 """A column's settings that are given for each source."""

@@ -8,11 +8,11 @@ import numpy as np
 import polars as pl
 
 from truthlink.errors import InputError
+from truthlink.io import Table
 from truthlink.lasting.record_names import names_of, need_records, records_in, rows_of
 from truthlink.lasting.state import Judgements, Ledger
 from truthlink.linking.graph import components
 from truthlink.linking.linkage import Knowledge
-from truthlink.tables import Table
 
 PAIR = ["left", "right"]
 AUDIT_STRATUM = "audit_stratum"

@@ -4,16 +4,16 @@ from dataclasses import replace
 
 import polars as pl
 
-from truthlink import intake
+from truthlink import schema
 from truthlink.errors import InputError
 from truthlink.fields import dates
 from truthlink.fusion import Fusion
+from truthlink.io import Table
 from truthlink.lasting.decisions import words_in
 from truthlink.lasting.entity_ids import follow, number_of
 from truthlink.lasting.record_names import Place, find_records, need_records, records_in, rows_of
 from truthlink.lasting.state import Judgements, State
 from truthlink.settings import Settings
-from truthlink.tables import Table
 
 ITEM = ["entity", "attribute"]
 CELL = ["record", "attribute"]
@@ -55,7 +55,7 @@ def with_known(state: State, table: Table | None) -> Judgements:
 
 def read_values(state: State, table: Table) -> pl.DataFrame:
     """A table of true values, clean and `typed`. Its `record` is null where the `entity` is unknown."""
-    given = intake.known(table, state.settings, state.claims).cast(pl.String)
+    given = schema.known(table, state.settings, state.claims).cast(pl.String)
     place: Place = lambda _: table.origin  # noqa: E731
     return given.select(
         "entity",

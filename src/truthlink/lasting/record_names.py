@@ -6,10 +6,10 @@ from collections.abc import Callable
 import polars as pl
 
 from truthlink.errors import InputError
+from truthlink.io import Table
 from truthlink.lasting.source_names import stored_name
 from truthlink.lasting.state import Ledger, Linked
 from truthlink.settings import Settings
-from truthlink.tables import Table
 
 Place = Callable[[int], str]
 """Where the name at some position was written, for a message."""

@@ -15,9 +15,9 @@ from typing import Any
 import polars as pl
 
 from truthlink import __version__
+from truthlink.io import formulas
 from truthlink.report.excerpt import head
 from truthlink.report.facts import Doubts, Facts
-from truthlink.tables import formulas
 
 ASSETS = Path(__file__).parent / "assets"
 SCRIPTS = ("basics", "data", "charts", "overview", "columns", "model", "pairs", "entities", "review", "start")

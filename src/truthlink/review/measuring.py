@@ -12,9 +12,9 @@ import polars as pl
 
 from truthlink.arrays import Floats
 from truthlink.errors import InputError
+from truthlink.io import Table
 from truthlink.lasting.decisions import words_in
 from truthlink.review.audit import DESIGN, LINKED, STAKE, STRATUM
-from truthlink.tables import Table
 
 LEVEL, DRAWS = 0.95, 20_000
 

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import polars as pl
 
+from truthlink.io.workbook import keep_text
 from truthlink.review.questions import Questions, is_hidden
-from truthlink.tables.workbook import keep_text
 
 STYLES = {
     "heading": {"bold": True, "font_color": "white", "bg_color": "#23413f", "valign": "vcenter"},

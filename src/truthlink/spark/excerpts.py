@@ -10,13 +10,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 import polars as pl
 
+from truthlink.io import Table, loosely
 from truthlink.lasting.decisions import PAIR
 from truthlink.lasting.entity_ids import number_of
 from truthlink.lasting.record_names import digests, sources_of
 from truthlink.lasting.state import Judgements, Ledger, Linked, State
 from truthlink.spark.rows import linked_of, stored_rows
 from truthlink.spark.spread import Spread
-from truthlink.tables import Table, loosely
 
 MOST_ROWS = 1000
 """Of one entity's records or one item's claims, besides the records that are named."""

@@ -8,13 +8,13 @@ is moving and deleting, which whoever opens the folder next can finish.
 """
 
 import hashlib
-import io
 import json
 import os
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
+from io import BytesIO
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -25,8 +25,9 @@ from zipfile import ZipFile
 import pyarrow as pa
 from pyspark.sql import DataFrame
 
-from truthlink import config, outputs, report, store, tables, views
+from truthlink import config, io, outputs, report, store, views
 from truthlink.errors import InputError
+from truthlink.io.writing import guarded
 from truthlink.lasting.state import State
 from truthlink.spark.frames import View, frame_of, small_frame
 from truthlink.spark.hadoop import Place
@@ -35,7 +36,6 @@ from truthlink.spark.spread import Buckets, Spread
 from truthlink.store import Writer
 from truthlink.store.folder import SPARK
 from truthlink.store.generation import MODEL, read_state
-from truthlink.tables.writing import guarded
 
 ARCHIVES = "state binary"
 CSV: dict[str, Any] = {
@@ -135,7 +135,7 @@ def _write_files(whole: Whole, place: Place) -> None:
         if head.linked:
             small["review.xlsx"] = partial(report.write_review, facts)
         if head.linked and head.judgements.overrides["doubted"].any():
-            small[f"overrides-to-review.{format}"] = partial(tables.write, views.doubted_overrides(head))
+            small[f"overrides-to-review.{format}"] = partial(io.write, views.doubted_overrides(head))
     for name, view in shown.items():
         _write_table(frame_of(spark, whole, _as(format, view)), place / f"{name}.{format}")
     with _written(small) as scratch:
@@ -164,7 +164,7 @@ def _stamp(place: Place) -> str:
 
 def _zipped(state: State) -> bytes:
     """A state as the local engine stores it, in one archive."""
-    with _written(store.writers(state)) as scratch, ZipFile(archive := io.BytesIO(), "w") as files:
+    with _written(store.writers(state)) as scratch, ZipFile(archive := BytesIO(), "w") as files:
         for path in scratch.iterdir():
             files.write(path, path.name)
     return bytes(pa.compress(archive.getbuffer(), "zstd", asbytes=True))
@@ -172,7 +172,7 @@ def _zipped(state: State) -> bytes:
 
 def _unzipped(archive: bytes) -> State:
     plain = pa.input_stream(pa.py_buffer(archive), "zstd").read()
-    with _written({}) as scratch, ZipFile(io.BytesIO(plain)) as files:
+    with _written({}) as scratch, ZipFile(BytesIO(plain)) as files:
         files.extractall(scratch)
         return read_state(scratch)
 

@@ -15,6 +15,7 @@ import numpy as np
 import polars as pl
 
 from truthlink import report, views
+from truthlink.io import Table
 from truthlink.lasting import decisions, overrides
 from truthlink.lasting.entity_ids import number_of
 from truthlink.lasting.record_names import sources_of
@@ -34,7 +35,6 @@ from truthlink.spark.rows import records_of, stored_rows
 from truthlink.spark.scenes import Backdrop
 from truthlink.spark.spread import Spread
 from truthlink.spark.taking import Asking, take_claims, take_records
-from truthlink.tables import Table
 
 SHOWN = 3000
 """About how many entities the report is made from."""

@@ -7,11 +7,11 @@ from itertools import accumulate
 import polars as pl
 
 from truthlink.errors import InputError
-from truthlink.intake.sources import MOST_SOURCES
+from truthlink.io import Table
+from truthlink.io.table import row_number
+from truthlink.schema.sources import MOST_SOURCES
 from truthlink.spark.reading import Inputs, Piece
 from truthlink.spark.spread import Buckets, Spread
-from truthlink.tables import Table
-from truthlink.tables.table import row_number
 
 ROWS = 200_000
 """The sample's size, which its strata share. Inputs that fit in their share are seen whole."""

@@ -12,18 +12,18 @@ from pyspark import RDD
 from pyspark.errors import AnalysisException
 from pyspark.sql import DataFrame, Row, SparkSession, functions
 
-from truthlink import tables
+from truthlink import io
 from truthlink.arrays import batches
 from truthlink.errors import InputError
-from truthlink.intake.sources import source_settings
-from truthlink.intake.taking import BATCH
+from truthlink.io import Table, formulas, heading, text
+from truthlink.io.delimited import HEAD_BYTES, find_shape
+from truthlink.io.table import row_number
 from truthlink.request import Data, named
+from truthlink.schema.records import BATCH
+from truthlink.schema.sources import source_settings
 from truthlink.settings import Settings
 from truthlink.spark.hadoop import Place
 from truthlink.spark.spread import Buckets, Spread, to_bytes
-from truthlink.tables import Table, formulas, heading, text
-from truthlink.tables.delimited import HEAD_BYTES, find_shape
-from truthlink.tables.table import row_number
 
 UNDECODED = "\ufffd"
 """What Spark silently puts for bytes that it cannot decode."""
@@ -41,7 +41,7 @@ class Dialect(NamedTuple):
         found = [(cell or "").lstrip("\ufeff").strip() for cell in cells.row(0)]
         if found != [header.strip() for header in self.headers]:
             raise InputError(
-                f"{file} has the header {tables.listed(found)}, and the first file has {tables.listed(self.headers)}."
+                f"{file} has the header {io.listed(found)}, and the first file has {io.listed(self.headers)}."
                 " Give all the files of a source one header, or give them as separate sources."
             )
         return cells[1:]
@@ -89,7 +89,7 @@ def read(spark: SparkSession, sources: Data, settings: Settings) -> Inputs:
             frame, dialect = _open(spark, data, source_settings(settings, name).encoding)
             rdd, table = _pieces(number, frame, data, dialect, in_files=True)
         else:
-            table = tables.read(data, name=name)
+            table = io.read(data, name=name)
             parts = [replace(table, frame=table.frame[rows]) for rows in batches(len(table), BATCH)]
             rdd = spark.sparkContext.parallelize(
                 [Piece(number, ("", 0, n), p) for n, p in enumerate(parts)], len(parts)
@@ -144,7 +144,7 @@ def _pieces(
     plain = frame.toDF(*(f"c{n}" for n in range(len(headers))))
 
     def as_table(cells: pl.DataFrame) -> Table:
-        table = tables.read(cells.rename(dict(zip(cells.columns, headers, strict=True))), allow_empty=True)
+        table = io.read(cells.rename(dict(zip(cells.columns, headers, strict=True))), allow_empty=True)
         cells = table.frame.filter(pl.any_horizontal(pl.all().str.strip_chars() != ""))
         return dialect.table(cells, origin) if dialect else Table(cells, origin, decimal_comma=table.decimal_comma)
 

@@ -6,9 +6,10 @@ from typing import Any, NoReturn, Self
 
 from pyspark.sql import DataFrame, SparkSession
 
-from truthlink import tables, views
+from truthlink import io, views
 from truthlink.config import Choices, Location, settings_of
 from truthlink.errors import InputError
+from truthlink.io import Table
 from truthlink.lasting.choices import updated
 from truthlink.lasting.state import Job, Run, State
 from truthlink.linking import Model
@@ -22,7 +23,6 @@ from truthlink.spark.hadoop import Place
 from truthlink.spark.pipeline import Whole
 from truthlink.spark.profiling import by_attribute, by_source, profile
 from truthlink.spark.session import refusals, session
-from truthlink.tables import Table
 
 
 class SparkResult:
@@ -69,7 +69,7 @@ class SparkResult:
 
     def decide(self, decisions: Data) -> Self:
         """Apply decisions (`left, right, decision`) or overrides (`record, attribute, value`)."""
-        table = tables.read(decisions := reading.on_driver(decisions), name="decisions")
+        table = io.read(decisions := reading.on_driver(decisions), name="decisions")
         with refusals():
             request = Request("decide", {"": table}, (input_of("decisions", decisions, table),))
             self._whole = _committed(pipeline.decide(self._whole, request), self._folder)

@@ -6,20 +6,20 @@ from dataclasses import replace
 
 import polars as pl
 
-from truthlink import intake
+from truthlink import schema
 from truthlink.claims import gather_claims, overlap_notes, stacked
-from truthlink.intake.keyed import claims_by_key, key_form, without_ids
+from truthlink.io import Table, stripped
+from truthlink.io.table import row_number
 from truthlink.lasting.roll import call_roll
 from truthlink.lasting.state import State
 from truthlink.records import Records
 from truthlink.request import Request
+from truthlink.schema.keyed import claims_by_key, key_form, without_ids
 from truthlink.settings import Settings
 from truthlink.spark.profiling import Profile
 from truthlink.spark.reading import Piece
 from truthlink.spark.rows import as_rows, records_of
 from truthlink.spark.spread import Spread
-from truthlink.tables import Table, stripped
-from truthlink.tables.table import row_number
 
 Asking = Callable[[list[Table]], Request]
 """The command's request, with these samples for its tables."""
@@ -34,7 +34,7 @@ def take_records(old: State, profile: Profile, asking: Asking) -> tuple[Spread[p
     faulty: list[int] = []
     while True:
         request = asking(profile.samples(faulty))
-        plan, _ = intake.survey(request.tables, request.settings_after(old))
+        plan, _ = schema.plan_sources(request.tables, request.settings_after(old))
         if not (found := set(_faulty_ids(profile, request, plan.settings)) - set(faulty)):
             return _rows(profile, request, plan), plan.settings, request
         faulty += found
@@ -54,7 +54,7 @@ def _sources(piece: Piece, names: list[str], settings: Settings) -> Iterator[tup
     """Each source in a piece, with its rows, their ids and their positions in the input."""
     whole, column = {names[piece.input]: piece.table}, settings.source_column
     split = column and len(piece.table) and piece.table.find(column)
-    for source, table in (intake.split_sources(whole, settings) if split else whole).items():
+    for source, table in (schema.split_sources(whole, settings) if split else whole).items():
         if len(table):
             position, header = table.positions.cast(pl.Int64) + piece.start, settings.sources[source].id
             yield source, table, stripped(table.frame[header]) if header else (position + 1).cast(pl.String), position
@@ -83,7 +83,7 @@ def _faulty_ids(profile: Profile, request: Request, settings: Settings) -> list[
     return profile.pieces.map(keys).send("key").stack(faults)["position"].to_list()
 
 
-def _rows(profile: Profile, request: Request, plan: intake.Plan) -> Spread[pl.DataFrame]:
+def _rows(profile: Profile, request: Request, plan: schema.Plan) -> Spread[pl.DataFrame]:
     names, starts = [each.name for each in request.inputs], profile.starts
 
     def read(source: str, table: Table, ids: pl.Series, position: pl.Series) -> pl.DataFrame:
@@ -101,9 +101,9 @@ def _rows(profile: Profile, request: Request, plan: intake.Plan) -> Spread[pl.Da
     return profile.pieces.map(rows)
 
 
-def _long(profile: Profile, request: Request, settings: Settings) -> tuple[Spread[intake.Claims], list[str]]:
+def _long(profile: Profile, request: Request, settings: Settings) -> tuple[Spread[schema.Claims], list[str]]:
     samples = [table.take(table.pick("value")["value"].is_not_null().arg_true()) for table in request.tables.values()]
-    found, empty = [intake.claims(table, settings) for table in samples], profile.empty
+    found, empty = [schema.claims(table, settings) for table in samples], profile.empty
     lessons = [(claims.settings, claims.spellings) for claims in found]
 
     def address(piece: Piece) -> tuple[pl.DataFrame, ...]:
@@ -114,13 +114,13 @@ def _long(profile: Profile, request: Request, settings: Settings) -> tuple[Sprea
         ]
         return tuple(frame.with_row_index("row", piece.start) for frame in frames)
 
-    def read(arrivals: tuple[pl.DataFrame, ...]) -> intake.Claims:
+    def read(arrivals: tuple[pl.DataFrame, ...]) -> schema.Claims:
         frames = []
         for rows, table, lesson in zip(arrivals, empty, lessons, strict=True):
             rows = rows.sort("row")
             table = replace(table, frame=rows["cells"].struct.unnest(), taken=rows["row"], locate=row_number)
-            frames.append(intake.claims(table, *lesson).frame)
-        return intake.Claims(stacked([frame for frame in frames if len(frame)] or frames[:1]), settings)
+            frames.append(schema.claims(table, *lesson).frame)
+        return schema.Claims(stacked([frame for frame in frames if len(frame)] or frames[:1]), settings)
 
     filled = [profile.columns.filter(input=n, header=table.header("value"))["filled"] for n, table in enumerate(empty)]
     blanks = sum(profile.sizes) - pl.concat(filled).sum()
@@ -128,13 +128,13 @@ def _long(profile: Profile, request: Request, settings: Settings) -> tuple[Sprea
     return profile.pieces.map(address).send().map(read).keep(), notes + [note for each in found for note in each.notes]
 
 
-def _keyed(profile: Profile, request: Request, settings: Settings) -> tuple[Spread[intake.Claims], list[str]]:
-    plan, _ = intake.survey(request.tables, without_ids(settings), key=settings.key)
-    keys = intake.keyed_claims(request.tables, settings.key, settings).keys
+def _keyed(profile: Profile, request: Request, settings: Settings) -> tuple[Spread[schema.Claims], list[str]]:
+    plan, _ = schema.plan_sources(request.tables, without_ids(settings), key=settings.key)
+    keys = schema.keyed_claims(request.tables, settings.key, settings).keys
     assert keys is not None
     names, sources, starts, empty = keys.columns[1:], list(request.tables), profile.starts, profile.empty
 
-    def read(rows: pl.DataFrame) -> intake.Claims:
+    def read(rows: pl.DataFrame) -> schema.Claims:
         def locate(row: int) -> str:
             input = bisect(starts, position := rows["record"][row]) - 1
             return f"{empty[input].origin}, {row_number(position - starts[input])}"
@@ -152,7 +152,7 @@ def _keyed(profile: Profile, request: Request, settings: Settings) -> tuple[Spre
     return claims, overlap_notes([_added(own) for own in by_source if own])
 
 
-def _added(overlaps: list[intake.Overlap]) -> intake.Overlap:
+def _added(overlaps: list[schema.Overlap]) -> schema.Overlap:
     keys, shared = sum(each.keys for each in overlaps), sum(each.shared for each in overlaps)
     examples = sorted(key for each in overlaps for key in each.examples)
-    return intake.Overlap(overlaps[0].source, keys, shared, tuple(examples[:3]))
+    return schema.Overlap(overlaps[0].source, keys, shared, tuple(examples[:3]))

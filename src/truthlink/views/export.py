@@ -2,12 +2,12 @@
 
 import polars as pl
 
-from truthlink import intake
+from truthlink import schema
 from truthlink.errors import InputError
+from truthlink.io import listed, plain_header
 from truthlink.lasting.edits import corrected
 from truthlink.lasting.source_names import stored_names
 from truthlink.lasting.state import State
-from truthlink.tables import listed, plain_header
 
 
 def export_source(state: State, name: str) -> pl.DataFrame:
@@ -16,7 +16,7 @@ def export_source(state: State, name: str) -> pl.DataFrame:
     keys = linked.records.keys
     rows = (keys["source"] == source).arg_true()
     golden = corrected(state, rows)
-    own = intake.restore(keys["id"].gather(rows), golden, golden, source, state.settings)
+    own = schema.restore(keys["id"].gather(rows), golden, golden, source, state.settings)
     own = own.select(header for header in state.headers[source] if header in own)
     taken = any(plain_header(header) == "entity" for header in own.columns)
     entity = linked.names.gather(linked.linkage.entity[rows.to_numpy()])

@@ -6,15 +6,15 @@ from typing import Any
 
 import polars as pl
 
-from truthlink import intake, linking, tables
+from truthlink import io, linking, schema
 from truthlink.arrays import on_one_thread
 from truthlink.config import EVERY_SOURCE
+from truthlink.io import Table
 from truthlink.lasting import additions
 from truthlink.lasting.choices import settings_for_batch
 from truthlink.lasting.recognition import as_stored
 from truthlink.lasting.source_names import stored_names
 from truthlink.lasting.state import State
-from truthlink.tables import Table
 
 FEW = 1000
 
@@ -38,7 +38,7 @@ class Matcher:
             return self._match(given)
 
     def _match(self, given: Mapping[str, Table]) -> pl.DataFrame:
-        batch, inferred = intake.take(given, self._settings)
+        batch, inferred = schema.align_sources(given, self._settings)
         additions.check_evidence(self._settings, inferred, batch)
         batch = additions.without(self._placeholders, as_stored(batch, self._records.typed.columns))
         found = self._index.match(batch).filter(pl.col("probability") >= self._settings.threshold)
@@ -72,4 +72,4 @@ class Matcher:
 
 def _read(records: Any) -> Table:
     plain = isinstance(records, Mapping | list)
-    return tables.read(pl.DataFrame(records, strict=False) if plain else records, name="records")
+    return io.read(pl.DataFrame(records, strict=False) if plain else records, name="records")

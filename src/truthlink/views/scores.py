@@ -6,11 +6,11 @@ import polars as pl
 
 from truthlink.errors import InputError
 from truthlink.fields import KINDS
+from truthlink.io import Table
 from truthlink.lasting import overrides
 from truthlink.lasting.decisions import read_labels
 from truthlink.lasting.record_names import find_records, rows_of
 from truthlink.lasting.state import State
-from truthlink.tables import Table
 
 Scores = dict[str, Any]
 
